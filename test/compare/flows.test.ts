@@ -1,6 +1,6 @@
 // Flows on both versions, in a real browser.
 import { expect, test } from 'bun:test';
-import { account } from '../rig/app.ts';
+import { account, serveApp } from '../rig/app.ts';
 import { newBankData, serveBank } from '../rig/bank-app.ts';
 import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
@@ -105,4 +105,36 @@ test('a flow that locks its own role out does not halt the comparison', async ()
   const { code, results } = await compare(base, head, { lock, pay: PAY });
   expect([code, results.pay.status]).toEqual([0, 'passed']);
   expect(results.lock.note).toContain('Not done on both versions: Open /');
+});
+
+test('a page that the flow has left as it was is not rendered again, although its menu is reworded', async () => {
+  const serve = (menu, step) => {
+    const app = { count: 0, rendersAfterWrite: [] };
+    const served = serveApp({
+      '/reset': () => `${Object.assign(app, { count: 0 }).count}`,
+      '*'({ method, headers }, { pathname }) {
+        if (method === 'POST') app.count += step;
+        if (app.count > 0 && headers.get('sec-fetch-dest') === 'document') app.rendersAfterWrite.push(pathname);
+        const main = { '/': '<form method="post"><button>Add</button></form>', '/total': `Total: ${app.count} items` };
+        return `<nav><a href="/">${menu}</a></nav><main><h1>Shop</h1><p>${main[pathname] ?? 'About us'}</p></main>`;
+      },
+    });
+    return { ...served, app };
+  };
+  await using base = serve('Home', 5);
+  await using head = serve('Start', 7);
+  const routes = { main: ['/', '/about', '/total'] };
+  await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', routes, resetData: RESET }));
+  project.write(
+    'flows/add.flow.yaml',
+    'steps:\n  - goto: /\n  - click: { text: Add }\n  - { expect: text, value: Shop }\n',
+  );
+  await project.run('compare', '--base-url', base.url, '--flow', 'add', '--route', '/about', '--route', '/total');
+
+  const { findings } = JSON.parse(project.read('.runner/compare/summary.json'));
+  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+    { message: expect.stringMatching(/^On \/total, after the flow add.*5.*7/) },
+  ]);
+  expect(head.app.rendersAfterWrite).toContain('/total');
+  expect(head.app.rendersAfterWrite).not.toContain('/about');
 });

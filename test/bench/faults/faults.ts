@@ -5,8 +5,8 @@
 // RESET=1           Set `resetData`.
 // EXPLORED=1        Set `resetData`, and add the flows that EXPLORE has written.
 // SWEEP=1           Replay those flows in a plain sweep of the head, in place of a comparison.
-// NEAR=n            Run only the three routes and the n explored flows closest to each case. A whole run may catch more.
-// FIRST=1           Compare those routes first, and then all others. A run ends at its first error, so this saves hours.
+// NEAR=n            Run only the n routes and the n explored flows closest to each case. A whole run may catch more.
+// FIRST=1           Compare the three closest routes first, and then all others. A run ends at its first error, so this saves hours.
 // WRITES=0|1        Pick the faults that show with no write, or the others.
 // KEEP=1            Keep each state folder, and print its path.
 // DISCOVER=1        Find the routes again, instead of using the cached config.

@@ -70,7 +70,7 @@ export function routesNear(app: FaultApp, { routes }: AppConfig, path: string): 
   const wanted = routeAt(app, path);
   return [...new Set(pathsOf(routes))]
     .sort((a, b) => sharedStart(b, wanted) - sharedStart(a, wanted) || distance(a, wanted) - distance(b, wanted))
-    .slice(0, NEAR_ROUTES);
+    .slice(0, Number(process.env.NEAR ?? NEAR_ROUTES));
 }
 
 export function sharedStart(one: string, other: string): number {

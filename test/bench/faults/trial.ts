@@ -61,8 +61,8 @@ async function run(app: InstalledApp, base: Version, { kind, cases, config }: Tr
   const near = [...new Set(cases.flatMap(({ shows }) => (shows ? routesNear(app, config, shows.path) : [])))];
   const names = NEAR && (EXPLORED || SWEEP) ? cases.flatMap((one) => flowsNear(app, one)) : [];
   const flows = names.flatMap((name) => ['--flow', name]);
-  if (SWEEP) return await sweep(app, config, head, flows);
   const only = NEAR ? [...near.flatMap((route) => ['--route', route]), ...flows] : [];
+  if (SWEEP) return await sweep(app, config, head, only);
   const bail = kind === 'fault' || kind === 'mutant' ? ['--bail'] : [];
   const ordered = FIRST ? withRoutesFirst(config, near) : config;
   return await compare(app, ordered, { base, head }, [...bail, ...only]);
