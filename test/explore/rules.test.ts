@@ -3,6 +3,7 @@ import { guardsAccess, touchesAccess, whyKeptOff } from '../../src/explore/forms
 import { kindsFor } from '../../src/explore/forms/values.ts';
 import { namesOf, screenAt } from '../../src/explore/naming.ts';
 import { Lesson } from '../../src/explore/writing/lesson.ts';
+import { outOfDate } from '../../src/flows/attempt/out-of-date.ts';
 
 const field = (key, type = 'text') => ({ key, label: '', type, value: '', limits: {} });
 const form = (...fields) => ({ fields, action: '', buttons: [{ name: 'Save' }] });
@@ -69,4 +70,13 @@ test('the rows of users are left alone, but not every link that has a token', ()
   const routes = ['/users', '/list?table=admin', '/list?table=alias'];
   const toggle = { name: 'Yes', href: '/toggle?id=2&token=abc' };
   expect(routes.map((route) => touchesAccess(toggle, route))).toEqual([true, true, false]);
+});
+
+test.each([
+  [{ click: { role: 'link', has: 'aa{unique}' } }, undefined],
+  [{ click: { css: 'a.edit', in: { css: 'li', has: 'aa{unique}' } } }, 'out-of-date'],
+  [{ remember: 'row', target: { css: 'li', has: 'aa{unique}' } }, 'out-of-date'],
+])('a missing element in the step %j gives the skip %p', (step, reason) => {
+  const played = { step, error: { kind: 'missing', message: '' } };
+  expect(outOfDate({ isExplored: true }, played)?.reason).toBe(reason);
 });

@@ -12,7 +12,9 @@ export function outOfDate(
 ): Extract<Outcome, { kind: 'skipped' }> | undefined {
   if (!isExplored || !played?.error) return undefined;
   const { step, error } = played;
-  const isGone = error.kind === 'missing' || error.kind === 'ambiguous' || step.remember !== undefined;
-  if (!isGone || usesUnique({ ...targetOf(step), in: undefined })) return undefined;
+  const isGone = error.kind === 'missing' || error.kind === 'ambiguous';
+  // A record's row is remembered only after an expectation has found that record.
+  const isStale = step.remember !== undefined || (isGone && !usesUnique({ ...targetOf(step), in: undefined }));
+  if (!isStale) return undefined;
   return skipped('out-of-date', `Out of date. ${error.message} Run: claude-runner explore`);
 }
