@@ -57,11 +57,16 @@ export async function compareJobs(run: Run, jobs: Job[], versions: Versions, opt
     alsoProbe,
     onTrials,
   };
-  const end = await compareBatches(jobs, comparison, options);
-  if (comparison.hasWritten && !run.signal.aborted)
-    for (const { recovery, reset } of [versions.base, versions.head])
-      if (end.ending !== 'halted' || (await recovery.probeApp(run.signal)).up) await reset?.();
-  return end;
+  let end: RunEnd | undefined;
+  try {
+    end = await compareBatches(jobs, comparison, options);
+    return end;
+  } finally {
+    const mayBeDown = !end || end.ending === 'halted';
+    if (comparison.hasWritten && !run.signal.aborted)
+      for (const { recovery, reset } of [versions.base, versions.head])
+        if (!mayBeDown || (await recovery.probeApp(run.signal)).up) await reset?.();
+  }
 }
 
 async function compareBatches(

@@ -44,10 +44,11 @@ export class Learner {
   async form(given: FormTask, context: FlowContext): Promise<Task[]> {
     const { forms, makers } = this.exploration;
     const earlier = forms.find(({ name }) => name === keyOf(given, given.name));
-    // A form that one role is stuck on may work for another, and is then learned in full.
-    const isRepeat = given.variant !== undefined && earlier?.outcome !== 'stuck';
-    if (isRepeat && (given.isEdit || !earlier?.flows.length)) return [];
-    const name = isRepeat ? `${given.name}-${given.variant}` : given.name;
+    // A form that has failed may work for another role or at another address, and is then learned in full.
+    const hasFailed = earlier?.outcome === 'stuck' || (earlier?.outcome === 'through' && earlier.detail !== undefined);
+    const isRepeat = given.variant !== undefined && !hasFailed;
+    if (isRepeat && (given.isRetry || given.isEdit || !earlier?.flows.length)) return [];
+    const name = given.variant && earlier?.flows.length ? `${given.name}-${given.variant}` : given.name;
     const maker = makers.find(({ noun, section }) => section === given.section && given.lacks?.includes(noun));
     if (given.lacks && !maker) return [];
     const task = maker ? { ...given, setUp: [...(given.setUp ?? []), ...maker.steps] } : given;

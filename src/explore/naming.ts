@@ -29,7 +29,7 @@ export function recordIdsIn(route: string): string[] {
 
 /** Whether a route or a control's name speaks of making something. */
 export function saysNew(text: string): boolean {
-  return /^\s*\+|\b(add|new|create|reply|write)\b/.test(text.toLowerCase().replaceAll('_', ' '));
+  return text.trim().startsWith('+') || /\b(add|new|create|reply|write)\b/.test(wordsIn(text));
 }
 
 /** Endings for the names of the form's flows, such as `helpdesk-ticket`. The longer ones are for when that is taken. */

@@ -37,6 +37,8 @@ export interface FormTask extends OnPage {
   isEdit: boolean;
   /** What sets it apart from the form of that name: another role, or another button. */
   variant?: string;
+  /** The same form at another address. It is tried only if nothing was seen to be saved at the first. */
+  isRetry?: true;
   button?: ElementQuery;
   /** The words of a field that has nothing to choose from, until such a record is made. */
   lacks?: string;
@@ -78,7 +80,7 @@ export function firstTasks(config: Config, wanted: { sections: string[]; routes:
 export function inOrder(tasks: Task[], config: Config): Task[] {
   const stageOf = (task: Task): number => {
     const isSignedOut = !accountOf(config, task.section).role;
-    if (task.kind === 'form') return task.variant ? 7 : task.lacks ? 6 : task.isEdit ? 4 : 0;
+    if (task.kind === 'form') return task.variant && !task.isRetry ? 7 : task.lacks ? 6 : task.isEdit ? 4 : 0;
     if (task.kind === 'action') return 5;
     if (task.setUp) return 6;
     return isSignedOut ? 3 : saysNew(task.route) ? 1 : 2;

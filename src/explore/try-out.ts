@@ -2,7 +2,7 @@ import { readPage } from '../browser/view/read-page.ts';
 import { routeUrl } from '../config/routes.ts';
 import type { FlowContext } from '../flows/context.ts';
 import { Interruption } from '../flows/context.ts';
-import { escapeBraces, filledIn, mapTexts, newUnique } from '../flows/files/placeholders.ts';
+import { escapeBraces, filledIn, mapTexts, newUnique, UNIQUE } from '../flows/files/placeholders.ts';
 import type { Step } from '../flows/files/steps.ts';
 import { playStep } from '../flows/replay/play-step.ts';
 import { Player } from '../flows/replay/player.ts';
@@ -132,23 +132,11 @@ export class TryOut implements AsyncDisposable {
     return found && mapTexts(found.screen, (text) => escapeBraces(this.player.masked(text)));
   }
 
-  /** The first `most` of the routes whose HTML has the text. That takes no rendering, but misses what a script draws. */
-  async routesWith(text: string, routes: string[], most: number): Promise<string[]> {
-    const { context, tab, waits } = this.player;
-    const found: string[] = [];
-    for (const route of routes) {
-      if (found.length === most) break;
-      const fetching = tab.page.evaluate(htmlOf, routeUrl(context.config.appUrl, filledIn(route, this.player)));
-      const html = await waits.answered(fetching.catch(() => ''));
-      if (
-        html
-          .toLowerCase()
-          .replace(/<option\b[^>]*>[^<]*/g, '')
-          .includes(filledIn(text, this.player).toLowerCase())
-      )
-        found.push(route);
-    }
-    return found;
+  /** What the server sends for the route, with `{unique}` in place of its value. Empty if that cannot be read. */
+  async htmlAt(route: string): Promise<string> {
+    const { context, tab, waits, unique } = this.player;
+    const fetching = tab.page.evaluate(htmlOf, routeUrl(context.config.appUrl, filledIn(route, this.player)));
+    return (await waits.answered(fetching.catch(() => ''))).replaceAll(unique, UNIQUE);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

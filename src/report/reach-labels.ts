@@ -30,7 +30,7 @@ export function describeGuards({ forms, pending }: Reach): string {
 /** Why the form has no flow, or what is wrong with it. Undefined if its flows say all. */
 export function remarkOn({ outcome, detail, flows, findings = [], draft }: ExploredForm): string | undefined {
   const why = {
-    through: flows.length === 0 && detail && `no flow, since ${detail}`,
+    through: flows.length === 0 ? detail && `no flow, since ${detail}` : detail,
     stuck: `stuck on ${detail}`,
     'kept-off': `left alone, since ${detail}`,
   }[outcome];

@@ -106,7 +106,7 @@ test('one search is for the end of a word, in capitals', () => {
 
 test.each([
   ['/tasks?show_done=1', {}, true],
-  ['/tasks/7/look', { twin: '/tasks/8/look' }, true],
+  ['/tasks/7/reboot?show_log=1', { twin: '/tasks/8/reboot' }, false],
   ['/tasks?lang=de', {}, false],
   ['/tasks/7/notify', { twin: '/tasks/8/notify' }, false],
   ['/tasks/7/delete', {}, false],

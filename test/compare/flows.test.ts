@@ -107,34 +107,53 @@ test('a flow that locks its own role out does not halt the comparison', async ()
   expect(results.lock.note).toContain('Not done on both versions: Open /');
 });
 
-test('a page that the flow has left as it was is not rendered again, although its menu is reworded', async () => {
-  const serve = (menu, step) => {
+test('after a flow, a page with the same HTML as before is rendered again only if its scripts differ', async () => {
+  const serve = (isHead) => {
     const app = { count: 0, rendersAfterWrite: [] };
+    const draw = (what, factor) =>
+      `fetch('/count').then((got) => got.json()).then((count) => (total.textContent = count * ${factor} + ' ${what}'))`;
+    const script = (source) =>
+      new Response(source, { headers: { 'content-type': 'text/javascript', 'cache-control': 'no-store' } });
     const served = serveApp({
       '/reset': () => `${Object.assign(app, { count: 0 }).count}`,
+      '/count': () => Response.json(app.count),
+      '/boxes.js': () => script(`total.textContent = ${app.count} * ${isHead ? 7 : 5} + ' boxes'`),
       '*'({ method, headers }, { pathname }) {
-        if (method === 'POST') app.count += step;
+        if (method === 'POST') app.count++;
         if (app.count > 0 && headers.get('sec-fetch-dest') === 'document') app.rendersAfterWrite.push(pathname);
-        const main = { '/': '<form method="post"><button>Add</button></form>', '/total': `Total: ${app.count} items` };
-        return `<nav><a href="/">${menu}</a></nav><main><h1>Shop</h1><p>${main[pathname] ?? 'About us'}</p></main>`;
+        const main = {
+          '/': '<form method="post"><button>Add</button></form>',
+          '/boxes': '<span id="total"></span><script src="/boxes.js"></script>',
+          '/crates': `<span id="total">0 crates</span>${isHead ? `<script>${draw('crates', 3)}</script>` : ''}`,
+        };
+        return `<nav><a href="/">${isHead ? 'Start' : 'Home'}</a></nav><main><h1>Shop</h1><p>${main[pathname] ?? 'About us'}</p></main>`;
       },
     });
     return { ...served, app };
   };
-  await using base = serve('Home', 5);
-  await using head = serve('Start', 7);
-  const routes = { main: ['/', '/about', '/total'] };
+  await using base = serve(false);
+  await using head = serve(true);
+  const routes = { main: ['/', '/about', '/boxes', '/crates'] };
   await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', routes, resetData: RESET }));
   project.write(
     'flows/add.flow.yaml',
     'steps:\n  - goto: /\n  - click: { text: Add }\n  - { expect: text, value: Shop }\n',
   );
-  await project.run('compare', '--base-url', base.url, '--flow', 'add', '--route', '/about', '--route', '/total');
+  await project.run(
+    'compare',
+    '--base-url',
+    base.url,
+    '--flow',
+    'add',
+    ...routes.main.slice(1).flatMap((route) => ['--route', route]),
+  );
 
   const { findings } = JSON.parse(project.read('.runner/compare/summary.json'));
-  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
-    { message: expect.stringMatching(/^On \/total, after the flow add.*5.*7/) },
+  const errors = findings.filter(({ severity }) => severity === 'error').map(({ message }) => message);
+  expect(errors.sort()).toEqual([
+    expect.stringMatching(/^On \/boxes, after the flow add/),
+    expect.stringMatching(/^On \/crates, after the flow add/),
   ]);
-  expect(head.app.rendersAfterWrite).toContain('/total');
+  expect(head.app.rendersAfterWrite).toContain('/boxes');
   expect(head.app.rendersAfterWrite).not.toContain('/about');
 });

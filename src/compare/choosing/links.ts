@@ -1,12 +1,10 @@
 // Chooses which of a page's links to follow. A wrong second page, order or filter shows nowhere else.
 
-import { wordsOf } from '../../config/action-words.ts';
 import { isId, pagesOrSorts, parametersOf, pathOf } from '../../config/address-parts.ts';
 import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
 import { mayStorePreference, tidied, withoutViewOptions } from '../../config/plain-address.ts';
 import { routeOf } from '../../config/routes.ts';
 import type { Capture } from '../capture.ts';
-import { BEYOND_RESET } from '../flows/beyond-reset.ts';
 import { screenOf } from '../probe.ts';
 import { spread } from './quota.ts';
 
@@ -30,14 +28,11 @@ export function safeRouteOf(link: Link, appUrl: string): string | undefined {
   return !hazard || (hazard === HAZARD.file && TEXT_FILE.test(route)) ? tidied(route) : undefined;
 }
 
-/** The route of a link that is left out only for doubt, if a reset would undo what it may store. */
-function resettableRouteOf(link: Link, appUrl: string): string | undefined {
+/** The route of a link that is left out only because the app may store its option, such as `show_closed`. */
+function routeWithOption(link: Link, appUrl: string): string | undefined {
   const route = routeOf(appUrl, link.href);
-  if (!route || link.sendsOtherMethod || link.isMarked || mayStorePreference(withoutViewOptions(route)))
-    return undefined;
-  const hazard = hazardOf(route, link);
-  const staysInData = !BEYOND_RESET.test(wordsOf(`${link.text} ${route}`.replace(/[/?&=#]/g, ' ')));
-  return staysInData && (!hazard || hazard === HAZARD.doubtful) ? tidied(route) : undefined;
+  const isSafe = route && !hazardOf(route) && safeRouteOf({ ...link, href: withoutViewOptions(link.href) }, appUrl);
+  return isSafe ? tidied(route) : undefined;
 }
 
 /**
@@ -59,7 +54,7 @@ export function sharedLinks(base: Capture, head: Capture | undefined): Link[] {
 /**
  * The links worth following from the page at `from`, best first. Pagers, sorts, filters, records and others take turns.
  * If the page's own sorts and filters `areCheap` to compare, more of each kind are given. If the data
- * `isReset` afterwards, links that may be actions are given too.
+ * `isReset` afterwards, links that may store an option are given too.
  */
 export function linksToFollow(
   links: Link[],
@@ -70,7 +65,7 @@ export function linksToFollow(
   const own = new Set(parametersOf(from).map(String));
   const candidates = links.flatMap((link) => {
     const safe = safeRouteOf(link, appUrl);
-    const path = safe ?? (isReset ? resettableRouteOf(link, appUrl) : undefined);
+    const path = safe ?? (isReset ? routeWithOption(link, appUrl) : undefined);
     if (!path || path === from) return [];
     const added = parametersOf(path).filter((parameter) => !own.has(`${parameter}`));
     const names = [...new Set(added.map(([name]) => name))].sort();

@@ -104,7 +104,7 @@ function stateChanges(before: Entry, after: Entry): ControlChange[] {
     const ofValue = name === 'value' && { field: before.text, shift: changedValue(from, to)?.shift };
     return {
       kind: 'state',
-      severity: 'error',
+      severity: before.type === 'hidden' && keepsMembers(from, to) ? 'warning' : 'error',
       message,
       shown: FLAGS.includes(name) ? undefined : shown,
       detail: name,
@@ -122,5 +122,5 @@ function isSameValue(before: Entry, after: Entry, from: string, to: string): boo
   if (before.isHidden && before.type === 'text' && /^[0-5]\d$/.test(from) && /^[0-5]\d$/.test(to)) return true;
   // A hidden address to return to follows the page's own, which may differ.
   if (before.type === 'hidden' && /^(\/|%2F)/.test(from) && /^(\/|%2F)/.test(to)) return true;
-  return isOnlyReformatted(from, to) || (before.type === 'hidden' && keepsMembers(from, to));
+  return isOnlyReformatted(from, to);
 }

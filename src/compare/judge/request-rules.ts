@@ -11,7 +11,7 @@ import { areEquallyMany, Pairing } from './pairing.ts';
 import { type Parameters, parameterChanges } from './parameters.ts';
 import { badValueIn } from './text-rules.ts';
 import { changedValue, isSameText } from './values.ts';
-import type { View, Views } from './view.ts';
+import type { Entry, View, Views } from './view.ts';
 
 /** The text of a GraphQL operation is code. Its values are in `variables`. */
 const GRAPHQL = /^\s*(query|mutation)\b[^{]*\{/;
@@ -50,9 +50,7 @@ export function requestChanges(views: Views): Change[] {
         return change('warning', place, `${before.line} sends another query`, shown);
       if (from === undefined) return change('warning', place, `${before.line} also sends ${quote(name)}`, shown);
       // Only a real press or a flow can show whether the server reads a field under its new name.
-      const isRenamed =
-        !hasField(views.head, name) &&
-        changes.some((one) => one.before === undefined && one.after === from && isNewField(one.name, views));
+      const isRenamed = changes.some((one) => !one.before && one.after === from && isSameField(name, one.name, views));
       if (to === undefined)
         return change(isRenamed ? 'warning' : 'error', place, `${before.line} no longer sends ${quote(name)}`, shown);
       // A button sends its own wording. And a view that lists its columns in its address may gain one.
@@ -116,12 +114,19 @@ export function dialogChanges({ base, head }: Views): Change[] {
   }).flat();
 }
 
-function hasField({ entries }: View, name: string): boolean {
-  return entries.some((entry) => entry.name === name && entry.type !== 'hidden');
-}
-
-function isNewField(name: string, { base, head }: Views): boolean {
-  return hasField(head, name) && !hasField(base, name);
+/** Whether a field that shows has kept its label, and has got another name. */
+function isSameField(name: string, newName: string, { base, head }: Views): boolean {
+  const fieldIn = ({ entries }: View, wanted: string): Entry | undefined =>
+    entries.find((entry) => entry.name === wanted);
+  const [before, after] = [fieldIn(base, name), fieldIn(head, newName)];
+  const isOnlyOne = !fieldIn(head, name) && !fieldIn(base, newName);
+  return (
+    isOnlyOne &&
+    before !== undefined &&
+    before.type !== 'hidden' &&
+    before.text === after?.text &&
+    before.type === after.type
+  );
 }
 
 function valuesIn(joined: string): Set<string> {

@@ -76,7 +76,10 @@ export class Shortcut {
     // what they have left in the browser's storage, though.
     const hasStorage = role.session?.origins.some(({ localStorage }) => localStorage.length > 0);
     const isUntouched = isAsAtSeed && onBase.isAsAtSeed && !wanted.data && !hasStorage;
-    const isSame = isUntouched || (answer !== undefined && (await sources.match(wanted, url, answer, asker)));
+    const isSame =
+      answer !== undefined &&
+      ((await sources.match(wanted, url, answer, asker)) ||
+        (isUntouched && (await sources.runAlike(wanted, url, answer, asker))));
     if (!capture) return { seen: { isSame } };
     if (!answer || !isSame) return NOTHING;
     if (wanted.data)

@@ -98,9 +98,23 @@ export class Sources {
   /** Whether this version sends the page and the files that the other did. */
   async match(other: PageSources, url: string, answer: Answer, asker: Asker): Promise<boolean> {
     if (addressOf(url) !== other.address || !this.hasText(answer, other.text, other.varying)) return false;
+    return this.#hasFiles([...other.files], url, asker);
+  }
+
+  /** Whether this version's page has the other's scripts, and no more that may load data. Its text and styles may differ. */
+  async runAlike(other: PageSources, url: string, answer: Answer, asker: Asker): Promise<boolean> {
+    const [own, others] = [this.textOf(answer), other.text].map((text) => outlineOf(text, url).parts) as [
+      Set<string>,
+      Set<string>,
+    ];
+    const scripts = [...other.files].filter(([address]) => !address.includes('.css'));
+    return own.isSubsetOf(others) && this.#hasFiles(scripts, url, asker);
+  }
+
+  async #hasFiles(files: [address: string, hash: string][], url: string, asker: Asker): Promise<boolean> {
     const isSame = async ([address, hash]: [string, string]): Promise<boolean> =>
       (await this.fetcher.file(new URL(url).origin + address, asker))?.hash === hash;
-    return (await Promise.all([...other.files].map(isSame))).every(Boolean);
+    return (await Promise.all(files.map(isSame))).every(Boolean);
   }
 
   async #withFiles(url: string, answer: Answer, urls: string[], asker: Asker): Promise<PageSources | undefined> {

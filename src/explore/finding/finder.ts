@@ -43,7 +43,7 @@ export class Finder {
     );
     const actions = found.actions.map((action) => ({ ...action, name: nameOfAction(action.route, action.pressable) }));
     const tasks: Task[] = [
-      ...found.forms.flatMap((form) => this.#taskFor(form, task)),
+      ...found.forms.flatMap((form) => this.#taskFor(form, task, isNew)),
       ...actions.flatMap((action): Task | [] =>
         isNew(`press ${action.name}`) ? { kind: 'action', section, setUp, from, ...action } : [],
       ),
@@ -71,7 +71,11 @@ export class Finder {
     return tasks;
   }
 
-  #taskFor(found: Surveyed['forms'][number], { section, setUp, from }: LookTask): Task[] {
+  #taskFor(
+    found: Surveyed['forms'][number],
+    { section, setUp, from }: LookTask,
+    isNew: (key: string) => boolean,
+  ): Task[] {
     const { met } = this.exploration;
     const { way, route, form } = found;
     const keys = form.fields.map(({ key }) => key.replace(/\d+/g, '0'));
@@ -80,7 +84,11 @@ export class Finder {
     const task = { kind: 'form' as const, section, setUp, from, way, route, form, noun: own.noun, isEdit: own.isEdit };
     // The form that edits a record of explore's own has been learned with that record.
     const editsNeeded = form.fields.some(({ value, options }) => value.includes(MARKS.needed) && options.length === 0);
-    if (editsNeeded || known?.sections.includes(section)) return [];
+    if (editsNeeded) return [];
+    if (known?.sections.includes(section)) {
+      const isRetry = !own.isEdit && own.path === known.path && isNew(`retry ${known.name}`);
+      return isRetry ? [{ ...task, name: known.name, variant: 'again', isRetry }] : [];
+    }
     if (known) {
       known.sections.push(section);
       return [{ ...task, name: known.name, variant: `as-${section}` }];

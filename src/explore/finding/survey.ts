@@ -6,7 +6,7 @@ import type { FlowContext } from '../../flows/context.ts';
 import { escapeBraces } from '../../flows/files/placeholders.ts';
 import type { Step } from '../../flows/files/steps.ts';
 import { canBeSent, leaves, sameForm } from '../forms/get-through.ts';
-import { deletes, mayPress, touchesAccess } from '../forms/safety.ts';
+import { deletes, mayOpenForm, mayPress, touchesAccess } from '../forms/safety.ts';
 import { saysNew, screenAt } from '../naming.ts';
 import type { Form, Pressable, Screen } from '../reading/screen.ts';
 import { type Start, TryOut } from '../try-out.ts';
@@ -75,7 +75,8 @@ export async function survey(
       const pressable = (first?.row && !first.isRow && second ? second : first) as Pressable;
       const link = linkOf(pressable);
       const hazard = link && hazardOf(link, { text: pressable.name });
-      if (link && !hazard && (says.view(wordsOf(pressable.name)) || saysNew(pressable.name)))
+      const isScreen = says.view(wordsOf(pressable.name)) || saysNew(pressable.name);
+      if (link && (hazard ? mayOpenForm(link, pressable.name) && !pressable.row : isScreen))
         found.screens.push({ way: [{ goto: escapeBraces(link) }], route: link });
       else if (link ? acts(link, hazard, pressable) : deletes(pressable)) addAction(way, pressable);
       else if (!pressable.href && way.length < MAX.steps && (!pressable.isAmongFields || saysNew(pressable.name)))

@@ -12,22 +12,31 @@ export interface Filled {
   failed?: Step;
 }
 
+/** A form may add a row for each one that is filled in. */
+const MAX_GROWTHS = 3;
+
 export async function fillIn(tryOut: TryOut, given: Form, choices: Choices, variant: Variant): Promise<Filled> {
   let form = given;
   const entries: Entry[] = [];
   const isEntered = (field: Field): boolean => entries.some((entry) => entry.field === field);
-  while (true) {
+  for (let growths = 0; ; ) {
     const open = choices.entriesOf(form).filter(({ field }) => !isEntered(field));
     const next = open.slice(0, open.findIndex(({ field }) => isChoice(field)) + 1 || undefined);
     const played = stepsToEnterAll(entries, variant).length;
     entries.push(...next);
     const failed = await tryOut.firstFailing(stepsToEnterAll(entries, variant).slice(played));
     if (failed || !next.some(({ field }) => isChoice(field))) return { form, entries, failed };
-    form = updated(form, await tryOut.read(), isEntered);
+    const now = updated(form, await tryOut.read(), isEntered, growths < MAX_GROWTHS);
+    if (
+      now.fields.some(({ key }) => !form.fields.some((old) => old.key === key)) ||
+      now.fields.length > form.fields.length
+    )
+      growths++;
+    form = now;
   }
 }
 
-function updated(form: Form, screen: Screen | undefined, isEntered: (field: Field) => boolean): Form {
+function updated(form: Form, screen: Screen | undefined, isEntered: (field: Field) => boolean, mayGrow: boolean): Form {
   const sameIn = ({ fields }: Form, { key, target }: Field): Field | undefined =>
     fields.find((one) => Bun.deepEquals(one.target, target)) ?? fields.find((one) => one.key === key);
   const shared = (other: Form): number => form.fields.filter((field) => sameIn(other, field)).length;
@@ -38,5 +47,5 @@ function updated(form: Form, screen: Screen | undefined, isEntered: (field: Fiel
     if (isEntered(field) || !fresh) return isEntered(field) ? field : [];
     return Bun.deepEquals(fresh.options, field.options) ? field : { ...fresh, opener: field.opener };
   });
-  return { ...now, fields: [...kept, ...now.fields.filter((field) => !sameIn(form, field))] };
+  return { ...now, fields: [...kept, ...now.fields.filter((field) => mayGrow && !sameIn(form, field))] };
 }

@@ -1,5 +1,7 @@
 // What `explore` keeps off. A reset undoes what the app stores, but not what it has told other hosts or people.
 import { says, wordsOf } from '../../config/action-words.ts';
+import { isCommand, isId, parametersOf } from '../../config/address-parts.ts';
+import { HAZARD, hazardOf } from '../../config/hazards.ts';
 import type { Field, Form, Pressable } from '../reading/screen.ts';
 
 const REACHES_OUT =
@@ -19,6 +21,13 @@ export function reachesOut(...texts: string[]): boolean {
 
 export function mayPress({ name, hints }: Pressable): boolean {
   return !says.signOut(wordsIn(`${name} ${hints}`)) && !reachesOut(name, hints);
+}
+
+/** Whether a link that `discover` leaves out for its verb is likely to lead to a form, as `/modify?id=7` does. */
+export function mayOpenForm(route: string, text: string): boolean {
+  const hazard = hazardOf(route, { text });
+  const onlyNamesRecord = parametersOf(route).every((parameter) => isId(parameter[1]) || isCommand(parameter));
+  return hazard === HAZARD.changes && onlyNamesRecord && /\b(modify|update|change)\b/.test(wordsIn(route));
 }
 
 export function deletes({ name, hints }: Pick<Pressable, 'name' | 'hints'>): boolean {

@@ -30,7 +30,7 @@ const TEXT_KINDS = [
 /** `keep` leaves the field as it is, and `empty` clears it. */
 export type Kind =
   | (typeof TEXT_KINDS)[number]
-  | ('decimal' | 'phone' | 'colour' | 'dotted-date' | 'other-date')
+  | ('decimal' | 'id' | 'phone' | 'colour' | 'dotted-date' | 'other-date')
   | ('choice' | 'other-choice' | 'keep' | 'empty');
 
 /** What a field's name, or a complaint about it, says of its value. The first match wins. */
@@ -153,6 +153,7 @@ export function entered({ field, kind, position }: Entry, { mark, round }: Varia
     digits: `1234567${`0${whole}`.slice(-2)}`,
     whole: `${whole}`,
     one: '1',
+    id: `${2 + (position % 4)}`,
     decimal: whole === limits.max ? `${whole}` : `${whole}.25`,
     date: day,
     'other-date': day,

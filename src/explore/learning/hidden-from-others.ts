@@ -3,7 +3,7 @@ import type { FlowContext } from '../../flows/context.ts';
 import type { Step } from '../../flows/files/steps.ts';
 import { MARKS } from '../forms/values.ts';
 import type { TryOut } from '../try-out.ts';
-import type { Place } from './places.ts';
+import type { Place } from './place.ts';
 import { nowhere } from './presence.ts';
 
 const MAX_ROLES = 2;

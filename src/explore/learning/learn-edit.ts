@@ -58,7 +58,7 @@ export async function learnChange(subject: Subject): Promise<Learned> {
   const first = await edit(tryOut, subject, 1, ({ key }) => key === one.key);
   if (!('saved' in first))
     return first.unseen
-      ? await learnEffect(subject, first.unseen, { mark: MARKS.own, round: 1 }, first)
+      ? await learnEffect(subject, [first.unseen], { mark: MARKS.own, round: 1 }, first)
       : { ...first, lessons: first.lessons.map(fromSeed) };
   await using again = await tryOut.afterReset(way);
   const now = sameForm(await again.screenAfter([...(subject.setUp ?? []), ...way]), form);

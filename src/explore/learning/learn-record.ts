@@ -28,7 +28,8 @@ import { learnRefusals } from './learn-refusals.ts';
 import { learnSearch } from './learn-search.ts';
 import { lostRecord, lostValues } from './lost-data.ts';
 import { faultsOfEscaping, makePair, type Pair } from './pair.ts';
-import { findPlaces, type Place, type Places, withTwin } from './places.ts';
+import type { Place } from './place.ts';
+import { findPlaces, type Places, withTwin } from './places.ts';
 import { rowOf } from './presence.ts';
 import { expectationsOn, holdsMark } from './shown-values.ts';
 import { brokenLesson, type Learned, labelsOf, type Subject } from './subject.ts';
@@ -37,15 +38,19 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
   const { context, noun } = subject;
   let learned: Learned = { outcome: 'only-shows', lessons: [] };
   let broken: Lesson[] = [];
-  let unseen: Passage | undefined;
-  for (const wants of fewerAndFewerFields(subject)) {
+  const unseen: Passage[] = [];
+  const tries = fewerAndFewerFields(subject);
+  for (let wants = tries.shift(); wants; wants = tries.shift()) {
     await using tryOut = await TryOut.open(context, subject);
     const sent = await getThrough(tryOut, { ...subject, variant: OWN, wants, makesRecord: true });
-    if (sent.kind === 'only-shows') return learned;
-    if (sent.kind === 'stuck')
-      return learned.outcome === 'only-shows'
-        ? { outcome: 'stuck', detail: sent.reason, lacking: sent.lacking, lessons: [] }
-        : learned;
+    if (sent.kind === 'only-shows') break;
+    if (sent.kind === 'stuck') {
+      if (learned.outcome === 'only-shows')
+        learned = { outcome: 'stuck', detail: sent.reason, lacking: sent.lacking, lessons: [] };
+      // Many values have been tried by now, so only the fewest fields are still worth a try.
+      tries.splice(0, sent.lacking ? tries.length : tries.length - 1);
+      continue;
+    }
     if (sent.kind === 'broken') {
       broken = [brokenLesson('add', `Add a new ${noun}`, stepsOf(sent.passage, OWN))];
       learned = { outcome: 'stuck', detail: `an error: ${sent.fault}`, lessons: broken };
@@ -53,7 +58,7 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
     }
 
     const landedOn = tryOut.address;
-    const places = await findPlaces(tryOut, subject, sent);
+    const places = await findPlaces(tryOut, subject, sent, unseen.length > 0);
     // The form has changed a record that was there already, although it opened with nothing filled in.
     if (!subject.isRepeat && holdsMark(sameForm(await tryOut.screenAfter(subject.way), subject.form))) {
       await tryOut.firstFailing(stepsToUndo(sent.passage));
@@ -66,9 +71,10 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
     }
     const lessons = [...broken, ...lostRecord(noun, sent.passage, sent.screen, landedOn)];
     learned = { outcome: 'through', detail: 'what it saves was found on no page', lessons };
-    unseen ??= sent.passage;
+    unseen.push(sent.passage);
   }
-  return unseen && learned.lessons.length === 0 ? await learnEffect(subject, unseen, OWN, learned) : learned;
+  const [first, ...rest] = unseen;
+  return first && learned.lessons.length === 0 ? await learnEffect(subject, [first, ...rest], OWN, learned) : learned;
 }
 
 async function learnSaved(tryOut: TryOut, subject: Subject, sent: Accepted, found: Places): Promise<Learned> {
@@ -78,7 +84,7 @@ async function learnSaved(tryOut: TryOut, subject: Subject, sent: Accepted, foun
   const likelyList = list ?? (own?.route.includes(UNIQUE) ? undefined : own);
   const made = likelyList && !subject.isRepeat ? await makePair(tryOut, subject.noun, passage, likelyList) : undefined;
   const pair = made && (list || rowOf(made.screen, MARKS.own)) ? made : undefined;
-  const places = pair ? await withTwin(tryOut, found, pair.screen, subject.form) : found;
+  const places = pair ? await withTwin(tryOut, found, pair.screen, subject) : found;
   const lessons = await learnAdd(tryOut, subject, passage, { ...found, edit: places.edit });
   if (!subject.isRepeat) lessons.push(...(await learnLife(tryOut, subject, sent, places, pair)));
 
@@ -90,7 +96,7 @@ async function learnSaved(tryOut: TryOut, subject: Subject, sent: Accepted, foun
   const isLeft = list
     ? left?.sightings.some(({ row, opener }) => row || opener)
     : own?.route.includes(UNIQUE)
-      ? own.screen.sightings.every(isStill)
+      ? left?.forms.some(holdsMark) || (own.screen.sightings.length > 0 && own.screen.sightings.every(isStill))
       : Boolean(left?.sightings.length);
   return {
     outcome: 'through',
@@ -176,15 +182,24 @@ function otherButtonsOf(form: Form): Learned['otherButtons'] {
   return others.flatMap(([button]) => button?.target ?? []).slice(0, 2);
 }
 
-/** A state such as "closed", a date or another list may hide the new record. So each further try enters fewer fields. */
+/**
+ * A state such as "closed", a date or another list may hide the new record, and an app may refuse a value in words that
+ * do not look like an error. So each further try enters fewer fields.
+ */
 function fewerAndFewerFields(subject: Subject): Wants[] {
   const isAny = (field: Field): boolean => isWorthEntering(field, subject);
   const isState = (field: Field): boolean =>
     /checkbox|date/.test(`${field.type} ${kindsFor(field)[0]}`) || /\b(status|state)\b/.test(wordsIn(field.key));
   const isPlain = (field: Field): boolean => isAny(field) && !isState(field);
   const isText = (field: Field): boolean => isPlain(field) && !isChoice(field);
+  const firstTexts = subject.form.fields
+    .filter(isText)
+    .map(({ key }) => key)
+    .slice(0, 2);
+  const isMain = (field: Field): boolean =>
+    isText(field) && (firstTexts.includes(field.key) || /^(long|password)$/.test(field.type));
   const countOf = (wants: Wants): number => subject.form.fields.filter(wants).length;
-  return [...Map.groupBy([isAny, isPlain, isText], countOf).values()].flatMap((alike) => alike.slice(0, 1));
+  return [...Map.groupBy([isAny, isPlain, isText, isMain], countOf).values()].flatMap((alike) => alike.slice(0, 1));
 }
 
 /** A box such as "Active" stays as it is, or the new record may not show. The form may also turn out to be settings. */

@@ -58,8 +58,16 @@ export async function learnRefusals(
       const { serverErrors } = tryOut;
       const after = await tryOut.screenAfter(steps.slice(-1));
       const kept = keptIn(sameForm(after, filled));
-      // Some apps empty the form, or leave it, when they refuse.
-      const hasComplained = kept.length === 0 && before?.errors.length === 0 && Boolean(after?.errors.length);
+      // Some apps empty the form when they refuse. But a list may mark a record that it has accepted in red too.
+      const isListed = after?.sightings.some(
+        ({ text }) => text.includes(mark) && !after.errors.some((one) => one.includes(mark)),
+      );
+      const hasComplained =
+        kept.length === 0 &&
+        before?.errors.length === 0 &&
+        after?.errors.length &&
+        sameForm(after, filled) &&
+        !isListed;
       const [what, signs] = hasComplained
         ? ['the app shows an error.', [COMPLAINT]]
         : ['the form stays, with what was typed.', kept];

@@ -5,7 +5,7 @@ import { type Entry, MARKS, MARKUP, OWN, TWIN } from '../forms/values.ts';
 import type { Screen } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
 import { Lesson } from '../writing/lesson.ts';
-import type { Place } from './places.ts';
+import type { Place } from './place.ts';
 import { lists } from './presence.ts';
 import { brokenLesson } from './subject.ts';
 
@@ -40,11 +40,13 @@ export async function makePair(tryOut: TryOut, noun: string, passage: Passage, l
   const [plain, marked] = [stepsOf(passage, TWIN), stepsOf(passage, TWIN, harder)];
   const { serverErrors } = tryOut;
   // The app may refuse markup.
-  for (const addTwin of Bun.deepEquals(plain, marked) ? [plain] : [marked, plain]) {
+  const tries = Bun.deepEquals(plain, marked) ? [plain] : [marked, plain];
+  for (const addTwin of tries) {
     const screen = await tryOut.screenAfter([...addTwin, ...listWay]);
     if (!screen || !lists(screen, MARKS.twin)) continue;
     const hasMarkup = addTwin === marked && entriesOf(passage).some(takesMarkup);
-    const breaking = addTwin === plain && tryOut.serverErrors.length > serverErrors.length ? marked : undefined;
+    const breaking =
+      addTwin === plain && tries.length > 1 && tryOut.serverErrors.length > serverErrors.length ? marked : undefined;
     const pair = { noun, passage, listWay, before: list.screen, screen, addTwin, hasMarkup, breaking };
     return lists(screen, MARKS.own) ? pair : undefined;
   }

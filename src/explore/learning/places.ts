@@ -1,43 +1,40 @@
 // Finds where a record shows after it has been saved.
 import { screenOf } from '../../compare/probe.ts';
-import { says, wordsOf } from '../../config/action-words.ts';
-import { hazardOf, looksLikeAction } from '../../config/hazards.ts';
-import { UNIQUE } from '../../flows/files/placeholders.ts';
+import { looksLikeAction } from '../../config/hazards.ts';
 import type { Step } from '../../flows/files/steps.ts';
-import { type Accepted, entriesOf, sameForm } from '../forms/get-through.ts';
-import { deletes, reachesOut, wordsIn } from '../forms/safety.ts';
+import { type Accepted, entriesOf } from '../forms/get-through.ts';
 import { type Entry, entered, MARKS, OWN } from '../forms/values.ts';
 import { recordIdsIn } from '../naming.ts';
-import type { Form, Pressable, Screen, Sighting } from '../reading/screen.ts';
+import type { Screen, Sighting } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
+import { routesWith } from './fetching.ts';
+import { type EditPlace, type Place, placeAt } from './place.ts';
 import { lists, rowOf } from './presence.ts';
-import { controlsOn, findControls } from './record-controls.ts';
-import { routeOfLink, routesNear, steadyIdsOf } from './routes-near.ts';
+import { findBehindLink, findEdit } from './record-pages.ts';
+import { routesNear, steadyIdsOf } from './routes-near.ts';
 import { expectationsOn, holdsMark } from './shown-values.ts';
 import type { Subject } from './subject.ts';
-
-/** A page that shows the record, and the steps that lead there. */
-export interface Place {
-  way: Step[];
-  route: string;
-  screen: Screen;
-}
 
 export interface Places {
   /** The page that followed the form, after a reload. Its way works only right after the form has been sent. */
   landing?: Place;
   list?: Place;
   own?: Place;
-  edit?: Place & { form: Form };
+  edit?: EditPlace;
   /** Other pages that show the record. */
   others: Place[];
 }
 
 /** More routes are tried for as long as no list with controls for the record has been found. */
-const MAX = { routes: 4, routesWithoutList: 10, fetched: 40, links: 12, edits: 3 };
+const MAX = { routes: 4, routesWithoutList: 10, fetched: 40 };
 
-/** `tryOut` has just sent the form, and is on the page that followed. */
-export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, screen }: Accepted): Promise<Places> {
+/** `tryOut` has just sent the form, and is on the page that followed. With `isQuick`, fewer routes are rendered. */
+export async function findPlaces(
+  tryOut: TryOut,
+  subject: Subject,
+  { passage, screen }: Accepted,
+  isQuick: boolean,
+): Promise<Places> {
   const landedOn = tryOut.address.replace(/#(?![/!]).*/, '');
   const isSteady = landedOn.startsWith('/') && recordIdsIn(landedOn).every((id) => steadyIdsOf(subject).includes(id));
   const landing = isSteady ? undefined : await placeAt(tryOut, [{ reload: true }]);
@@ -48,9 +45,11 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const near = routesNear(subject, passage, screen);
   // A query may leave a filter in the session, which is not worth the risk if the list is known.
   const fetched = near.filter((route) => !(isSteady && rowOf(screen, MARKS.own) && route.includes('?')));
-  const mentioning = await tryOut.routesWith(MARKS.own, fetched.slice(0, MAX.fetched), MAX.routes);
+  const mentioning = await routesWith(tryOut, MARKS.own, fetched.slice(0, MAX.fetched), MAX.routes);
   const routes = [...new Set([...(isSteady ? [landedOn] : []), ...mentioning, ...near])];
-  const ways: Step[][] = routes.slice(0, MAX.routesWithoutList).map((goto) => [{ goto }]);
+  const ways: Step[][] = routes
+    .slice(0, isQuick ? mentioning.length + 3 : MAX.routesWithoutList)
+    .map((goto) => [{ goto }]);
   // The page of a record that was made for this form has no steady address.
   if (subject.setUp && landing) ways.unshift(subject.way);
   for (const [index, way] of ways.entries()) {
@@ -71,10 +70,11 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const own = opened && shows(opened) && isOther(opened) ? opened : found.find((place) => !rows.includes(place));
   const isElsewhere = ({ way }: Place): boolean => screenOf(`${way[0]?.goto}`) !== screenOf(`${list?.way[0]?.goto}`);
   const others = found.filter((place) => place !== own && isElsewhere(place));
-  const edit = await findEdit(tryOut, { list, own, others }, subject.form);
+  const edit = await findEdit(tryOut, { list, own, others }, subject);
   const isShown = (entry: Entry): boolean =>
     [list, own, edit].some((place) => place && expectationsOn(place.screen, [entry], OWN).length > 0);
   const unseen = entriesOf(passage).find((entry) => entered(entry, OWN)?.includes(MARKS.own) && !isShown(entry));
+  // It may show on a further page, as a comment on an edit does in the record's history.
   const behindLink = own && unseen && (await findBehindLink(tryOut, own, `${entered(unseen, OWN)}`, subject));
   return {
     landing: landing && shows(landing) ? landing : undefined,
@@ -85,63 +85,13 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   };
 }
 
-/** A value may show only on a further page of the record, as a comment on an edit does in its history. */
-async function findBehindLink(
-  tryOut: TryOut,
-  own: Place,
-  value: string,
-  { context }: Subject,
-): Promise<Place | undefined> {
-  const links = own.screen.pressables.flatMap(({ href, name, target, isInLayout }) => {
-    const route = href && !isInLayout ? routeOfLink(context.config.appUrl, href) : undefined;
-    return route && !hazardOf(route, { href, text: name }) && !reachesOut(route) ? { route, target } : [];
-  });
-  const isOfRecord = ({ route }: { route: string }): boolean =>
-    route.includes(UNIQUE) || recordIdsIn(route).some((id) => recordIdsIn(own.route).includes(id));
-  const routes = links.filter(isOfRecord).map(({ route }) => route);
-  const [found] = await tryOut.routesWith(value, [...new Set(routes)].slice(0, MAX.links), 1);
-  const click = links.find(({ route }) => route === found)?.target;
-  return click && placeAt(tryOut, [...own.way, { click }]);
-}
-
 /** A row with no markup of its own is known only beside another. So the list is read again once it has the twin. */
-export async function withTwin(tryOut: TryOut, places: Places, screen: Screen, addForm: Form): Promise<Places> {
+export async function withTwin(tryOut: TryOut, places: Places, screen: Screen, subject: Subject): Promise<Places> {
   const before = places.list ?? places.own;
   if (!before || rowOf(before.screen, MARKS.own)) return places;
   const list = { ...before, screen };
-  const edit = places.edit ?? (await findEdit(tryOut, { list }, addForm));
+  const edit = places.edit ?? (await findEdit(tryOut, { list }, subject));
   return { ...places, list, own: places.list && places.own, edit };
-}
-
-async function placeAt(tryOut: TryOut, way: Step[]): Promise<Place | undefined> {
-  const screen = await tryOut.screenAfter(way);
-  return screen && !tryOut.isRefused ? { way, route: tryOut.address, screen } : undefined;
-}
-
-async function findEdit(
-  tryOut: TryOut,
-  { list, own, others = [] }: Partial<Places>,
-  addForm: Form,
-): Promise<Places['edit']> {
-  const withForm = (place: Place | undefined): Places['edit'] => {
-    // The record's key may be plain text there, and no field.
-    const isOfRecord = place?.route.includes(MARKS.own);
-    const form = place?.screen.forms.find(holdsMark) ?? (isOfRecord ? sameForm(place?.screen, addForm) : undefined);
-    return place && form && { ...place, form };
-  };
-  if (withForm(own)) return withForm(own);
-  const edits = ({ name, hints }: Pressable): boolean =>
-    /\b(edit|change|update|modify|pencil|rename|settings)(link|button|icon)?\b/.test(wordsIn(`${name} ${hints}`));
-  const opens = ({ name }: Pressable): boolean => says.view(wordsOf(name)) && !/^new\b/i.test(name);
-  const controls = [
-    ...(await findControls(tryOut, { list, own }, (one) => edits(one) && !deletes(one))),
-    ...controlsOn({ list, own }, (one) => opens(one) && !edits(one) && !deletes(one)),
-  ];
-  for (const { way } of controls.slice(0, MAX.edits)) {
-    const edit = withForm(await placeAt(tryOut, way));
-    if (edit) return edit;
-  }
-  return others.map(withForm).find(Boolean);
 }
 
 export function searchFor({ search }: Screen, value: string): Step[] | undefined {

@@ -1,12 +1,13 @@
 import { parametersOf, pathOf, segmentsOf } from '../../config/address-parts.ts';
 import { hazardOf } from '../../config/hazards.ts';
+import { mayStorePreference } from '../../config/plain-address.ts';
 import { routeOf } from '../../config/routes.ts';
 import { escapeBraces, UNIQUE } from '../../flows/files/placeholders.ts';
 import { entriesOf, type Passage } from '../forms/get-through.ts';
-import { wordsIn } from '../forms/safety.ts';
+import { mayOpenForm, mayPress, reachesOut, wordsIn } from '../forms/safety.ts';
 import { entered, OWN } from '../forms/values.ts';
 import { recordIdsIn } from '../naming.ts';
-import type { Screen } from '../reading/screen.ts';
+import type { Pressable, Screen } from '../reading/screen.ts';
 import type { Subject } from './subject.ts';
 
 /** The routes that may list what the form has saved, the likeliest first. `landing` is the page that followed it. */
@@ -17,7 +18,10 @@ export function routesNear(subject: Subject, passage: Passage, landing?: Screen)
   const isOfOthers = (path: string): boolean =>
     !recordIdsIn(path).every((id) => steadyIdsOf(subject).includes(id) || chosen.includes(id));
   const isList = (path: string): boolean =>
-    !hazardOf(path) && !path.includes(UNIQUE) && !/\b(add|new|create|edit|change|modify)\b/.test(wordsIn(path));
+    !hazardOf(path) &&
+    !reachesOut(path) &&
+    !path.includes(UNIQUE) &&
+    !/\b(add|new|create|edit|change|modify)\b/.test(wordsIn(path));
   const nearness = (path: string): number => {
     const words = [...segmentsOf(path), ...parametersOf(path).map(([, value]) => value)];
     const sharedStart = `${path}\0`.split('').findIndex((character, index) => character !== route[index]);
@@ -28,9 +32,7 @@ export function routesNear(subject: Subject, passage: Passage, landing?: Screen)
   };
 
   const known = (routes[section] ?? []).map(({ path }) => escapeBraces(path));
-  const linked = (landing?.pressables ?? []).flatMap(
-    ({ href, row }) => (href && !row && routeOfLink(appUrl, href)) || [],
-  );
+  const linked = (landing?.pressables ?? []).flatMap((link) => (!link.row && safeRouteOf(appUrl, link)) || []);
   const parent = pathOf(route).replace(/(?<=\/)(add|new|create)\/?$/, '');
   // An id in a link may be that of the new record, and so another one in each replay.
   const nearest = [...known, ...linked.filter((path) => !isOfOthers(path))]
@@ -49,7 +51,11 @@ export function steadyIdsOf({ way, route, setUp }: Subject): string[] {
   return recordIdsIn(setUp ? (way[0]?.goto ?? '') : route);
 }
 
-/** The route of a screen's link. Parsing would encode the braces of its placeholder. */
-export function routeOfLink(appUrl: string, href: string): string | undefined {
-  return routeOf(appUrl, href)?.replaceAll(encodeURIComponent(UNIQUE), UNIQUE);
+/** The route of a link that is safe to open. With `orForm`, also of one whose verb is likely to name a form. */
+export function safeRouteOf(appUrl: string, link: Pressable, orForm = false): string | undefined {
+  const { href, name: text, acts } = link;
+  // Parsing encodes the braces of a placeholder.
+  const route = href && routeOf(appUrl, href)?.replaceAll(encodeURIComponent(UNIQUE), UNIQUE);
+  if (!route || !mayPress(link) || reachesOut(route) || mayStorePreference(route)) return undefined;
+  return !hazardOf(route, { href, text, acts }) || (orForm && !acts && mayOpenForm(route, text)) ? route : undefined;
 }

@@ -29,6 +29,9 @@ export function pressableOf(dom: Dom, element: Element, unique: string): Pressab
     name: dom.nameOf(element).slice(0, 80),
     hints: [...hints, isSubmit && form?.getAttribute('action')].filter(Boolean).join(' '),
     href: element.matches('a[href]:not([href^="#"], [href^="javascript:"]), a[href^="#/"]') ? href : undefined,
+    acts: [...element.attributes].some(
+      ({ name, value }) => /confirm|-method$|^hx-(?!get)/.test(name) || /confirm\w*\(/i.test(value),
+    ),
     row: row && { text: dom.textOf(row).slice(0, 500), css: rowSelectorOf(row) },
     isRow: row === element,
     opensMenu:
@@ -42,7 +45,7 @@ export function pressableOf(dom: Dom, element: Element, unique: string): Pressab
 }
 pressableOf.uses = [targetOf, rowOf, rowSelectorOf];
 
-/** A menu's markup may say nothing. Its sign is a hidden group of controls right after a short element that shows. */
+/** A menu's markup may say nothing. Its sign is a hidden group of controls right after an icon. */
 export function menuOpenersOf(dom: Dom): Element[] {
   const openers = dom.all('a[href], button').flatMap((control) => {
     if (control.checkVisibility()) return [];
@@ -50,8 +53,10 @@ export function menuOpenersOf(dom: Dom): Element[] {
     while (menu.parentElement && !menu.parentElement.checkVisibility()) menu = menu.parentElement;
     const opener = menu.previousElementSibling;
     const isMenu = menu !== control && !menu.querySelector('input:not([type=hidden]), select, textarea');
-    const isShort = opener && dom.isShown(opener) && dom.textOf(opener).length < 30;
-    return isMenu && isShort && getComputedStyle(opener).cursor === 'pointer' ? opener : [];
+    // A button with other words may act, and then show a message with a link.
+    const isIcon =
+      opener && dom.isShown(opener) && /^(\P{L}*|(more|actions?|options|menu)\P{L}*)$/iu.test(dom.textOf(opener));
+    return isMenu && isIcon && getComputedStyle(opener).cursor === 'pointer' ? opener : [];
   });
   return [...new Set(openers)];
 }

@@ -15,7 +15,7 @@ export function readForms(dom: Dom, unique: string): Form[] {
     !one.matches(':disabled, [readonly]:not([role=combobox]), [aria-hidden=true], [tabindex="-1"]') &&
     (dom.isShown(one) ||
       (one.matches('[type=checkbox], [type=radio]') && one.checkVisibility()) ||
-      openerOf(dom, one) !== undefined);
+      (openerOf(dom, one) ?? editorOf(dom, one)) !== undefined);
   const holderOf = (field: Element): Element | undefined => {
     const form = (field as HTMLInputElement).form ?? field.closest('form');
     if (form) return form;
@@ -46,11 +46,11 @@ export function readForms(dom: Dom, unique: string): Form[] {
     const submits = all.filter(isSubmit);
     const others = all.filter((one) => holder.contains(one) && dom.textOf(one)).reverse();
     // A button between two fields, such as "Upload", serves one of them.
-    const isBetweenFields = (button: Element): number =>
-      Number(
-        new Set([...holder.querySelectorAll(FIELD)].map((field) => button.compareDocumentPosition(field))).size > 1,
-      );
-    submits.sort((one, other) => isBetweenFields(one) - isBetweenFields(other));
+    const inOrder = [...holder.querySelectorAll(FIELD)];
+    const fieldsAfter = (button: Element): number =>
+      inOrder.filter((field) => button.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING).length %
+      inOrder.length;
+    submits.sort((one, other) => fieldsAfter(one) - fieldsAfter(other));
     const first = dom.all(BUTTON).find((one) => isSubmit(one) && (one as HTMLButtonElement).form === holder);
     const buttons = (submits.length > 0 ? submits : others).slice(0, 6).map((button) => ({
       ...pressableOf(dom, button, unique),
@@ -58,7 +58,10 @@ export function readForms(dom: Dom, unique: string): Form[] {
       isDisabled: button.matches(':disabled, [aria-disabled=true]'),
     }));
     // A form that only reads may still be the first step of adding something.
-    if (/get/i.test(method) && !/\b(add|new|create|next|continue)\b/i.test(buttons[0]?.name ?? '')) return [];
+    const addsSomething = /\b(add|new|create|next|continue)\b/i.test(
+      `${buttons[0]?.name} ${holder.getAttribute('action')}`,
+    );
+    if (/get/i.test(method) && !addsSomething) return [];
     const groups = [
       ...Map.groupBy(own, (one) => (one.matches('[type=radio]') && one.getAttribute('name')) || one).values(),
     ];
@@ -68,7 +71,13 @@ export function readForms(dom: Dom, unique: string): Form[] {
     return { fields: read, buttons, isReal: submits.length > 0, action: holder.getAttribute('action') ?? '' };
   });
 }
-readForms.uses = [fieldOf, openerOf, pressableOf, searchFieldOf, rowOf];
+readForms.uses = [editorOf, fieldOf, openerOf, pressableOf, searchFieldOf, rowOf];
+
+/** The frame of the rich text editor that stands in for a hidden `textarea`. */
+function editorOf(dom: Dom, field: Element): HTMLIFrameElement | undefined {
+  const frame = field.matches('textarea') && !dom.isShown(field) && field.nextElementSibling?.querySelector('iframe');
+  return frame && dom.isShown(frame) && frame.contentDocument?.body?.isContentEditable ? frame : undefined;
+}
 
 /** The tab or the summary that shows a hidden part of a form. A form that is hidden as a whole is found by a press. */
 function openerOf(dom: Dom, field: Element): Element | undefined {
@@ -117,9 +126,12 @@ export function fieldOf(dom: Dom, group: Element[], all: Element[], unique: stri
   const valueIn = (choice?: HTMLInputElement | HTMLOptionElement): string =>
     (choice instanceof HTMLOptionElement && choice.label.includes(unique) ? choice.label : choice?.value) ?? '';
   const chosen = radios?.find(({ checked }) => checked) ?? select?.selectedOptions[0];
-  const own = radios || select ? valueIn(chosen) : (field.value ?? field.textContent);
+  const editor = editorOf(dom, field);
+  const typed = editor?.contentDocument?.body.textContent.trim() ?? field.value ?? field.textContent;
+  const own = radios || select ? valueIn(chosen) : typed;
   const values = choices.map(valueIn);
-  const target = targetOf(dom, field, unique);
+  const frame = `textarea[name=${JSON.stringify(field.name)}] + * iframe`;
+  const target: ElementQuery = editor ? { css: 'body', frame } : targetOf(dom, field, unique);
   const ownLabel = field.labels?.[0] && named !== field.name ? named.replace(/[\s:*]+$/, '') : '';
   const opening = openerOf(dom, field);
   const opener: ElementQuery | undefined = opening && targetOf(dom, opening, unique);
@@ -152,4 +164,4 @@ export function fieldOf(dom: Dom, group: Element[], all: Element[], unique: stri
     error: message || field.validationMessage || (isMarked ? help || 'It is marked as wrong.' : undefined),
   };
 }
-fieldOf.uses = [openerOf, targetOf];
+fieldOf.uses = [editorOf, openerOf, targetOf];

@@ -68,6 +68,8 @@ export interface Pressable {
   /** Its id, classes and address, which may say what it does. */
   hints: string;
   href?: string;
+  /** Its markup asks for a confirmation, or for another method than GET. */
+  acts: boolean;
   /** The row that it is in, and a selector for rows of that kind. */
   row?: { text: string; css: string };
   /** It is that row itself. */

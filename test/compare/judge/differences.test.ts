@@ -400,6 +400,8 @@ test('a field that is sent under its new name is a warning, but a hidden one is 
   });
   const renamed = async (type) => summaryOf(judge(await sent(type, 'body', BASE), await sent(type, 'text', HEAD)));
   expect(await renamed('text')).toEqual(['warning: POST /edit no longer sends "body", with 1 similar change']);
+  const replaced = judge(await sent('hidden', 'body', BASE), await sent('text', 'text', HEAD));
+  expect(summaryOf(replaced)).toContain('error: POST /edit no longer sends "body"');
   expect(await renamed('hidden')).toContain('error: POST /edit no longer sends "body"');
 });
 
