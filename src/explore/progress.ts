@@ -11,6 +11,7 @@ const metFormSchema = z.object({
   name: z.string(),
   noun: z.string(),
   path: z.string(),
+  action: z.string().default(''),
   keys: z.array(z.string()),
   isEdit: z.boolean(),
   sections: z.array(z.string()),

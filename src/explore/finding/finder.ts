@@ -79,7 +79,13 @@ export class Finder {
     const { met } = this.exploration;
     const { way, route, form } = found;
     const keys = form.fields.map(({ key }) => key.replace(/\d+/g, '0'));
-    const own = { noun: nounOf(found), path: screenAt(pathOf(route)), keys, isEdit: changesData(found) };
+    const own = {
+      noun: nounOf(found),
+      path: screenAt(pathOf(route)),
+      action: form.action,
+      keys,
+      isEdit: changesData(found),
+    };
     const known = met.find((other) => isSameForm(own, other));
     const task = { kind: 'form' as const, section, setUp, from, way, route, form, noun: own.noun, isEdit: own.isEdit };
     // The form that edits a record of explore's own has been learned with that record.
@@ -106,7 +112,8 @@ function isSameForm(one: Omit<MetForm, 'name' | 'sections'>, other: MetForm): bo
   const shared = one.keys.filter((key) => other.keys.includes(key)).length;
   const most = Math.max(one.keys.length, other.keys.length);
   if (one.isEdit !== other.isEdit) return false;
-  return (one.noun === other.noun && shared > most / 2) || (one.path === other.path && shared === most);
+  const hasSamePlace = one.path === other.path || (one.action.startsWith('/') && one.action === other.action);
+  return (one.noun === other.noun && shared > most / 2) || (hasSamePlace && shared === most);
 }
 
 /** A form that opens with words in its texts shows existing data. Numbers and dates are often only defaults. */
@@ -117,7 +124,7 @@ function changesData({ form, route, isMain }: Surveyed['forms'][number]): boolea
   const filled = texts.filter(({ value }) => value);
   const isFilled =
     texts.length === 0
-      ? form.fields.every(({ type, value }) => value || type !== 'number')
+      ? form.fields.every(({ type, value }) => value || type !== 'number') && !saysNew(form.buttons[0]?.name ?? '')
       : filled[0] === texts[0] || filled.length > texts.length / 2;
   const isSettings = /\b(settings?|preferences|prefs|config\w*|options|profile)$/.test(wordsIn(pathOf(route)));
   return (isFilled || (isSettings && isMain && !saysNew(form.buttons[0]?.name ?? ''))) && !saysNew(route);

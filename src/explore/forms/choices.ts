@@ -2,7 +2,7 @@ import type { Field, Form } from '../reading/screen.ts';
 import { type Entry, type Kind, kindsFor } from './values.ts';
 
 /** Whether to enter a field although the form does not ask for it, or `empty` to clear it. */
-export type Wants = (field: Field) => boolean | 'empty';
+export type Wants = (field: Field, all: Field[]) => boolean | 'empty';
 
 const MAX_FIELDS = 30;
 /** After this many refused kinds, a field that may stay as it is does so. */
@@ -23,7 +23,7 @@ export class Choices {
     const entries = fields.flatMap((field, position): Entry | [] => {
       if (field.type === 'password' && !this.setsPasswords) return [];
       const isNeeded = field.isRequired && field.value === '';
-      const wanted = isNeeded || (!this.#onlyRequired && this.wants(field));
+      const wanted = isNeeded || (!this.#onlyRequired && this.wants(field, fields));
       const first = wanted === 'empty' ? wanted : wanted ? kindsFor(field)[0] : undefined;
       const kind = this.#tried.get(field.key)?.at(-1) ?? first;
       return kind && kind !== 'keep' ? { field, kind, position } : [];

@@ -46,9 +46,10 @@ export function touchesAccess({ name, href = '' }: Pressable, route: string): bo
   return GRANTS_ACCESS.test(wordsIn(`${name} ${addresses}`));
 }
 
-/** False for a box that removes a part of the record or tells people about it, for another record's id, and for a time that the app has filled in. */
+/** False for a field that removes something or tells people about it, for another record's id, and for a time that the app has filled in. */
 export function mayEnter({ type, key, label, value, isRequired }: Field): boolean {
   if (type === 'text' && !isRequired && /. id$/.test(ownWordsOf(key))) return false;
+  if (type === 'text' && /\b(merge|delete|remove|replace)\b/.test(ownWordsOf(key))) return false;
   if (type === 'checkbox')
     return !/\b(delete|remove|clear|send|notif\w*|mail|watch\w*)\b/.test(wordsIn(`${key} ${label}`));
   return value === '' || !/date|time/.test(`${type} ${ownWordsOf(key)}`);

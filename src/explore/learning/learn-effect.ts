@@ -19,7 +19,6 @@ export async function learnEffect(
   variant: Variant,
   otherwise: Learned,
 ): Promise<Learned> {
-  await subject.context.resetData?.();
   const [first] = passages;
   // An app may silently drop a text that has to name another record or a person.
   const others = subject.isEdit ? [] : (['id', 'email'] as const).flatMap((kind) => withTextsOf(kind, first));
@@ -33,13 +32,14 @@ export async function learnEffect(
 async function byFetching(subject: Subject, passages: Passage[], variant: Variant): Promise<Learned | undefined> {
   const own = subject.setUp ? [] : [`${subject.way[0]?.goto}`];
   const near = [...new Set([...own, ...routesNear(subject, passages[0] as Passage)])].slice(0, MAX_ROUTES.fetched);
+  await subject.context.resetData?.();
   await using tryOut = await TryOut.open(subject.context, subject);
   await tryOut.firstFailing(subject.way);
   const [once, before] = [await textsAt(tryOut, near), await textsAt(tryOut, near)];
   for (const passage of passages) {
     if (await tryOut.firstFailing(stepsOf(passage, variant))) continue;
     const after = await textsAt(tryOut, near);
-    const index = after.findIndex((text, at) => text.trim() && text !== before[at] && once[at] === before[at]);
+    const index = after.findIndex((text, at) => text !== before[at] && once[at] === before[at]);
     const route = near[index];
     if (!route) continue;
     await using reset = await tryOut.afterReset(subject.way);
@@ -54,6 +54,7 @@ async function byFetching(subject: Subject, passages: Passage[], variant: Varian
 
 async function byRendering(subject: Subject, passage: Passage, variant: Variant): Promise<Learned | undefined> {
   const routes = routesNear(subject, passage).slice(0, MAX_ROUTES.rendered);
+  await subject.context.resetData?.();
   await using tryOut = await TryOut.open(subject.context, subject);
   for (const [index, goto] of routes.entries()) await tryOut.firstFailing([{ goto }, note(`page${index}`)]);
   const steps = stepsOf(passage, variant).toSpliced(-1, 0, note('form'));

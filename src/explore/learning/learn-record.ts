@@ -39,7 +39,7 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
   let learned: Learned = { outcome: 'only-shows', lessons: [] };
   let broken: Lesson[] = [];
   const unseen: Passage[] = [];
-  const tries = fewerAndFewerFields(subject);
+  let tries = fewerAndFewerFields(subject);
   for (let wants = tries.shift(); wants; wants = tries.shift()) {
     await using tryOut = await TryOut.open(context, subject);
     const sent = await getThrough(tryOut, { ...subject, variant: OWN, wants, makesRecord: true });
@@ -48,9 +48,10 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
       if (learned.outcome === 'only-shows')
         learned = { outcome: 'stuck', detail: sent.reason, lacking: sent.lacking, lessons: [] };
       // Many values have been tried by now, so only the fewest fields are still worth a try.
-      tries.splice(0, sent.lacking ? tries.length : tries.length - 1);
+      tries = sent.lacking || subject.form.fields.length < 3 ? [] : tries.slice(-1);
       continue;
     }
+    tries = tries.filter((next) => entersLess(next, sent.passage));
     if (sent.kind === 'broken') {
       broken = [brokenLesson('add', `Add a new ${noun}`, stepsOf(sent.passage, OWN))];
       learned = { outcome: 'stuck', detail: `an error: ${sent.fault}`, lessons: broken };
@@ -192,14 +193,17 @@ function fewerAndFewerFields(subject: Subject): Wants[] {
     /checkbox|date/.test(`${field.type} ${kindsFor(field)[0]}`) || /\b(status|state)\b/.test(wordsIn(field.key));
   const isPlain = (field: Field): boolean => isAny(field) && !isState(field);
   const isText = (field: Field): boolean => isPlain(field) && !isChoice(field);
-  const firstTexts = subject.form.fields
-    .filter(isText)
-    .map(({ key }) => key)
-    .slice(0, 2);
-  const isMain = (field: Field): boolean =>
-    isText(field) && (firstTexts.includes(field.key) || /^(long|password)$/.test(field.type));
-  const countOf = (wants: Wants): number => subject.form.fields.filter(wants).length;
-  return [...Map.groupBy([isAny, isPlain, isText, isMain], countOf).values()].flatMap((alike) => alike.slice(0, 1));
+  const isMain: Wants = (field, all) =>
+    isText(field) && (/^(long|password)$/.test(field.type) || all.filter(isText).slice(0, 2).includes(field));
+  return [isAny, isPlain, isText, isMain];
+}
+
+/** Whether `wants` leaves out one of the optional fields that have been entered. */
+function entersLess(wants: Wants, { pages }: Passage): boolean {
+  return pages.some(({ entries }) => {
+    const fields = entries.map(({ field }) => field);
+    return fields.some((field) => !field.isRequired && !wants(field, fields));
+  });
 }
 
 /** A box such as "Active" stays as it is, or the new record may not show. The form may also turn out to be settings. */
