@@ -29,9 +29,14 @@ export class Trial {
   /** The spots at which the base has differed from itself, here or in other trials of the same page. */
   readonly varying = new Set<string>();
   #wanted = 1;
-  #mayFetch = true;
+  #mayFetch: boolean;
 
-  constructor(readonly probe: Probe) {}
+  constructor(
+    readonly probe: Probe,
+    { mayFetch = true } = {},
+  ) {
+    this.#mayFetch = mayFetch;
+  }
 
   get isLookingAgain(): boolean {
     return this.#wanted > 1 && !this.verdict;

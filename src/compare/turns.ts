@@ -4,6 +4,7 @@ import { pathOf } from '../config/address-parts.ts';
 import type { Causes } from './causes.ts';
 import type { BaseContent } from './judge/base-content.ts';
 import { holdsForPath } from './judge/noise.ts';
+import { LinkChecks } from './link-checks.ts';
 import type { Look, Seen } from './looking/look.ts';
 import type { Probe } from './probe.ts';
 import { Trial } from './trial.ts';
@@ -33,7 +34,9 @@ export interface Learned {
 export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, causes }: Learned): Promise<Trial[]> {
   const trials = probes.map((probe) => new Trial(probe));
   const add = (more: Probe[] = []): void => void trials.push(...more.map((probe) => new Trial(probe)));
-  const dueOn = (side: Side): Trial[] => trials.filter((trial) => trial.looksAt(side).length > 0);
+  const linkChecks = new LinkChecks();
+  const dueOn = (side: Side): Trial[] =>
+    [...linkChecks.trials, ...trials].filter((trial) => trial.looksAt(side).length > 0);
 
   async function lookAt(side: Side, due: Trial[]): Promise<void> {
     const confirmsError = due.some(({ suspectsError }) => suspectsError);
@@ -73,7 +76,7 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
       trial.judge(known);
     }
     shareNoise(trials, known);
-    causes.chooseAmong(trials);
+    causes.chooseAmong(trials.filter((trial) => !linkChecks.holdsBack(trial, known)));
   }
   return trials;
 }

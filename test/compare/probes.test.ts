@@ -224,3 +224,29 @@ test("the browser's question before leaving a page is not compared, since the br
   await using head = serveApp(pages(''));
   expect((await compare(base, head, { routes: { main: ['/'] } })).errors).toEqual([]);
 });
+
+test('a link that only carries what the session has seen is no error, and one that leads elsewhere is', async () => {
+  const serve = (isHead) => {
+    let visits = 0;
+    const report = (total) => `<main><h1>Report</h1><p>Total: ${total} items</p></main>`;
+    return serveApp({
+      '/'({ headers }) {
+        // The head's first rendered page stands for a session in which another search was the latest.
+        const latest = isHead && headers.get('sec-fetch-dest') === 'document' && visits++ === 0 ? 'closed' : 'open';
+        return `<main><h1>Desk</h1><p><a href="/search?state=${latest}">Current search</a></p>
+          <p><a href="/report?year=${isHead ? 'last' : 'this'}">Report</a></p></main>`;
+      },
+      '/search': (_, { searchParams }) => report(searchParams.get('state') === 'open' ? 5 : 9),
+      '/report': (_, { searchParams }) => report(searchParams.get('year') === 'this' ? 30 : 70),
+    });
+  };
+  await using base = serve(false);
+  await using head = serve(true);
+  await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', routes: { main: ['/'] } }));
+  await project.run('compare', '--base-url', base.url);
+  const { findings } = JSON.parse(project.read('.runner/compare/summary.json'));
+  expect(head.hits).toContain('/search?state=closed');
+  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+    { message: expect.stringContaining('the link "Report" leads to /report?year=last') },
+  ]);
+});
