@@ -70,7 +70,7 @@ function environment(dir: string): Record<string, string> {
 }
 
 export const app: FaultApp = {
-  name: 'held-out',
+  name: 'request-tracker',
   startPath: '/',
   logins: { agent: login('nora'), customer: login('colin') },
   cases: [...faults, ...harmless],
