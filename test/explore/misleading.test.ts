@@ -55,3 +55,21 @@ test('it presses nothing that acts, calls no red badge a refusal, and ends on a 
   expect([code, flows.sort()]).toEqual([0, ['add-bills', 'add-pages', 'finish-orders']]);
   expect(app.hits.filter((hit) => /goodbye|send|tidy|mail/.test(hit))).toEqual([]);
 }, 200_000);
+
+test('a form whose only effect outlasts the reset is reported, and gets no flow', async () => {
+  let votes = 0;
+  await using app = serveApp({
+    '/reset': 'Done',
+    '/votes/new'({ method }) {
+      if (method === 'POST' && ++votes) return redirect('/votes/new');
+      return `<p>${votes} votes</p><form method="post"><input name="reason"><button>Save</button></form>`;
+    },
+  });
+  const resetData = `curl -fsS --noproxy '*' -o /dev/null $APP_URL/reset`;
+  await using project = inProcess(
+    new Project({ appUrl: app.url, driver: 'direct', settle: 0, routes: { main: ['/votes/new'] }, resetData }),
+  );
+  const { output } = await project.run('explore');
+  expect(output).toContain('resetData did not undo what it changed on /votes/new');
+  expect(project.has('flows/explored')).toBe(false);
+});

@@ -45,9 +45,10 @@ async function byFetching(subject: Subject, passages: Passage[], variant: Varian
     await using reset = await tryOut.afterReset(subject.way);
     await reset.firstFailing([{ goto: route }]);
     const [now] = await textsAt(reset, [route]);
-    // A page that a reset does not bring back may only show the time.
     if (now === before[index]) return { outcome: 'through', lessons: [changesPage(subject, passage, variant, route)] };
-    return undefined;
+    // A page that has changed once more may only show the time.
+    const detail = `resetData did not undo what it changed on ${route}. Put that back by hand`;
+    return now === after[index] ? { outcome: 'kept-off', detail, lessons: [] } : undefined;
   }
   return undefined;
 }
